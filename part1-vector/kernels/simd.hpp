@@ -1,9 +1,9 @@
 // SIMD loops for one core, which seq, omp and mpi steps all use on their own ranges.
 //
 // A core's speed from memory is the bytes that it has under way, over the time that each takes to
-// arrive. Its prefetcher runs only a little ahead of each stream of addresses, and stops at the end
-// of every 4 KiB page. So these loops walk several strips of the range side by side, a cache line
-// of each in turn, and ask for each line before they need it.
+// arrive. Its own prefetcher runs only a little ahead of each stream of addresses, and stops at the
+// end of every 4 KiB page. So these loops take a cache line at a time, and ask for the line that
+// lies a page further on.
 #pragma once
 
 #include "part1-vector/task.hpp"
@@ -11,20 +11,12 @@
 namespace parlab::vector {
 
 constexpr int cache_line = 64;
-constexpr int strips = 4;
-constexpr int prefetch_distance = 2048;  // bytes
+constexpr int prefetch_distance = 4096;  // bytes
 
-/// An odd number of lines, so that the strips do not compete for the same sets of the cache.
-constexpr Index strip_length(Range range, int line) {
-  const Index lines = range.size() / (Index{strips} * line);
-  return lines == 0 ? 0 : ((lines - 1) | 1) * line;
-}
-
-/// Into the L2 cache, which can wait for more lines at once than L1. It is a hint only, so it may
-/// point past the end of an array.
+/// A hint only, so it may point past the end of an array.
 template <class T>
 void prefetch(const T* element) {
-  __builtin_prefetch(reinterpret_cast<const char*>(element) + prefetch_distance, 0, 2);
+  __builtin_prefetch(reinterpret_cast<const char*>(element) + prefetch_distance);
 }
 
 template <class T>
@@ -42,38 +34,32 @@ void prefetch(Products<T> term, Index i) {
 template <class F, class T>
 void simd_map(F f, const T* a, const T* b, T* c, Range range) {
   constexpr int line = cache_line / sizeof(T);
-  const Index length = strip_length(range, line);
-  for (Index first = range.begin; first < range.begin + length; first += line) {
-    for (int strip = 0; strip < strips; ++strip) {
-      const Index i = first + strip * length;
-      prefetch(a + i);
-      prefetch(b + i);
-      prefetch(c + i);
+  const Index end = range.end - range.size() % line;
+  for (Index i = range.begin; i < end; i += line) {
+    prefetch(a + i);
+    prefetch(b + i);
+    prefetch(c + i);
 #pragma omp simd
-      for (int k = 0; k < line; ++k) c[i + k] = f(a[i + k], b[i + k]);
-    }
+    for (int k = 0; k < line; ++k) c[i + k] = f(a[i + k], b[i + k]);
   }
-  for (Index i = range.begin + strips * length; i < range.end; ++i) c[i] = f(a[i], b[i]);
+  for (Index i = end; i < range.end; ++i) c[i] = f(a[i], b[i]);
 }
 
 /// Keeps a separate sum in each lane, so that no addition waits for its neighbour.
 template <class Terms>
 double simd_sum(Terms term, Range range) {
   constexpr int line = cache_line / sizeof(term(0));
-  const Index length = strip_length(range, line);
+  const Index end = range.end - range.size() % line;
   double sums[line] = {};
-  for (Index first = range.begin; first < range.begin + length; first += line) {
-    for (int strip = 0; strip < strips; ++strip) {
-      const Index i = first + strip * length;
-      prefetch(term, i);
+  for (Index i = range.begin; i < end; i += line) {
+    prefetch(term, i);
 #pragma omp simd
-      for (int k = 0; k < line; ++k) sums[k] += term(i + k);
-    }
+    for (int k = 0; k < line; ++k) sums[k] += term(i + k);
   }
 
   double sum = 0;
   for (const double lane : sums) sum += lane;
-  for (Index i = range.begin + strips * length; i < range.end; ++i) sum += term(i);
+  for (Index i = end; i < range.end; ++i) sum += term(i);
   return sum;
 }
 
