@@ -7,15 +7,18 @@
 namespace parlab::cg {
 namespace {
 
+// How far ahead to prefetch, in elements.
 constexpr int rows_ahead = 128;
-constexpr int strips_ahead = 24;
+constexpr int values_ahead = 384;
+/// What lies more rows back than this has left the nearest caches, and must be asked for again.
+constexpr int far = 2048;
 
-/// Asks early for a slice's worth of an array. The processor's own prefetcher falls behind on this
-/// many streams at once. Unless it is inlined early, g++ drops the call as having no effect.
-[[gnu::always_inline]] inline void prefetch(const double* array, Index size, Index at) {
+/// Asks early for a slice's worth of an array, since the processor's own prefetcher falls behind on
+/// this many streams. It is a hint only, so it may point past the array's end. Unless it is inlined
+/// early, g++ drops the call as having no effect.
+[[gnu::always_inline]] inline void prefetch(const double* at) {
   constexpr int per_cache_line = 8;
-  if (at + Triangle::width > size) return;
-  for (int i = 0; i < Triangle::width; i += per_cache_line) __builtin_prefetch(array + at + i);
+  for (int i = 0; i < Triangle::width; i += per_cache_line) __builtin_prefetch(at + i);
 }
 
 }  // namespace
@@ -78,46 +81,56 @@ int Triangle::add_loose(const Csr& a, int row, Range strips, int loose) {
   return start_[row + 1] = loose;
 }
 
+/// Inlined, so that for a whole slice the compiler knows how long its loops are.
+[[gnu::always_inline]] inline void Triangle::pass_slice(int top, int rows, double alpha,
+                                                        double beta, double* w, double* p,
+                                                        double* x, Lanes& pq) const {
+  const Slice begin = slices_[top / width];
+  const Slice end = slices_[top / width + 1];
+  const double* diagonal = &diagonal_[top];
+  for (const double* array : {x, p, w}) prefetch(array + top + rows_ahead);
+  prefetch(diagonal + rows_ahead);
+#pragma omp simd
+  for (int i = top; i < top + rows; ++i) {
+    x[i] += alpha * p[i];
+    p[i] = w[i] + beta * p[i];
+  }
+
+  Lanes left{};
+  for (int strip = begin.first_strip; strip < end.first_strip; ++strip) {
+    const double* values = &strip_value_[Index{strip} * width];
+    const int column = strip_column_[strip];
+    prefetch(values + values_ahead);
+    if (top - column > far) {
+      for (const double* array : {p, w}) prefetch(array + column + rows_ahead);
+    }
+    const double* from = p + column;
+#pragma omp simd
+    for (int i = 0; i < width; ++i) left[i] += values[i] * from[i];
+  }
+#pragma omp simd
+  for (int i = 0; i < rows; ++i) {
+    w[top + i] = left[i] + diagonal[i] * p[top + i];
+    pq[i] += p[top + i] * (w[top + i] + left[i]);
+  }
+
+  // The same strips again, as their mirror images above the diagonal.
+  for (int strip = begin.first_strip; strip < end.first_strip; ++strip) {
+    const double* values = &strip_value_[Index{strip} * width];
+    double* to = w + strip_column_[strip];
+#pragma omp simd
+    for (int i = 0; i < width; ++i) to[i] += values[i] * p[top + i];
+  }
+  if (begin.first_loose < end.first_loose) pq[0] += multiply_loose({top, top + rows}, p, w);
+}
+
 double Triangle::turn_and_multiply(double alpha, double beta, double* w, double* p,
                                    double* x) const {
   const auto n = static_cast<int>(diagonal_.size());
-  std::array<double, width> pq{};
-  for (int top = 0; top < n; top += width) {
-    const int rows = std::min(width, n - top);
-    const Slice begin = slices_[top / width];
-    const Slice end = slices_[top / width + 1];
-    for (const double* array : {x, p, w}) prefetch(array, n, top + rows_ahead);
-    prefetch(diagonal_.data(), n, top + rows_ahead);
-#pragma omp simd
-    for (int i = top; i < top + rows; ++i) {
-      x[i] += alpha * p[i];
-      p[i] = w[i] + beta * p[i];
-    }
-
-    std::array<double, width> left{};
-    for (int strip = begin.first_strip; strip < end.first_strip; ++strip) {
-      const double* values = &strip_value_[Index{strip} * width];
-      const double* from = p + strip_column_[strip];
-      prefetch(strip_value_.data(), strip_value_.size(), Index{strip + strips_ahead} * width);
-#pragma omp simd
-      for (int i = 0; i < width; ++i) left[i] += values[i] * from[i];
-    }
-    const double* diagonal = &diagonal_[top];
-#pragma omp simd
-    for (int i = 0; i < rows; ++i) {
-      w[top + i] = left[i] + diagonal[i] * p[top + i];
-      pq[i] += p[top + i] * (w[top + i] + left[i]);
-    }
-
-    // The same strips again, as their mirror images above the diagonal.
-    for (int strip = begin.first_strip; strip < end.first_strip; ++strip) {
-      const double* values = &strip_value_[Index{strip} * width];
-      double* to = w + strip_column_[strip];
-#pragma omp simd
-      for (int i = 0; i < width; ++i) to[i] += values[i] * p[top + i];
-    }
-    if (begin.first_loose < end.first_loose) pq[0] += multiply_loose({top, top + rows}, p, w);
-  }
+  const int rest = n % width;
+  Lanes pq{};
+  for (int top = 0; top < n - rest; top += width) pass_slice(top, width, alpha, beta, w, p, x, pq);
+  if (rest > 0) pass_slice(n - rest, rest, alpha, beta, w, p, x, pq);
   return std::accumulate(pq.begin(), pq.end(), 0.0);
 }
 

@@ -5,6 +5,8 @@
 // are consecutive. Whatever falls in no strip stays loose, as CSR, so any matrix will do.
 #pragma once
 
+#include <array>
+
 #include "part4-cg/csr.hpp"
 #include "part4-cg/kernels/vectors.hpp"
 
@@ -28,6 +30,8 @@ class Triangle {
   }
 
  private:
+  using Lanes = std::array<double, width>;
+
   struct Slice {
     int first_strip;
     int first_loose;
@@ -35,6 +39,8 @@ class Triangle {
 
   int add_strips(const Csr& a, int top, int strips);
   int add_loose(const Csr& a, int row, Range strips, int loose);
+  void pass_slice(int top, int rows, double alpha, double beta, double* w, double* p, double* x,
+                  Lanes& pq) const;
   double multiply_loose(Range rows, const double* p, double* w) const;
 
   // Columns count from the worker's first row.
