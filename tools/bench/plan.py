@@ -20,6 +20,7 @@ class Table:
     problems: list[str] = field(default_factory=list)
     variants: str = ""
     workers: int = 0
+    rounds: int = 1
     headline: bool = False
     series: str = ""
     sweep: str = ""
@@ -47,6 +48,7 @@ def expand(table: Table, place: int, cores: int) -> list[Entry]:
         problem=table.problem,
         workers=most,
         variants=table.variants or ("omp,mpi" if table.scaling else "all"),
+        rounds=table.rounds,
         table=place,
         headline=table.headline,
         series=table.series,

@@ -93,11 +93,12 @@ def measure(settings: Settings, chapter: Chapter, entry: Entry, deadline: float)
     command = [program(settings, chapter), "bench", "--variant", ",".join(names), *words]
     command += ["--threads", str(entry.workers), "--ranks", str(entry.workers)]
     command += ["--json", f"--benchmark_min_time={MIN_TIME}"]
-    if settings.rounds > 1:  # a shared machine's speed drifts, so the variants take turns
-        command += [f"--benchmark_repetitions={settings.rounds}"]
+    rounds = max(settings.rounds, entry.rounds)
+    if rounds > 1:  # a shared machine's speed drifts, so the variants take turns
+        command += [f"--benchmark_repetitions={rounds}"]
         command += ["--benchmark_enable_random_interleaving=true"]
     # Taking turns, they all report at about the same time.
-    patience = settings.patience * settings.rounds
+    patience = settings.patience * rounds
     show_passing(f"  {entry.problem} …")
     outcome = process.run(command, receive, lambda: min(patience, deadline - time.monotonic()))
 

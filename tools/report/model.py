@@ -80,6 +80,7 @@ class Entry:
     problem: str  # the flags, as the plan gives them
     workers: int
     variants: str = "all"
+    rounds: int = 1  # the fewest that the plan asks for
     table: int = 0  # its place in the plan, which the entries of a scaling study share
     headline: bool = False
     sweep: str = ""

@@ -233,3 +233,5 @@ def test_more_rounds_give_more_samples(lab):
     once = lab.entries[0].records[0].repeat
     assert lab.bench(table, flags=["--no-report", "--rounds", "20"]) == 0, lab.output
     assert lab.entries[0].records[0].repeat > once
+    assert lab.bench(table | {"rounds": 20}, flags=["--no-report"]) == 0, lab.output
+    assert lab.entries[0].records[0].repeat > once
