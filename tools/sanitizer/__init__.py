@@ -1,0 +1,1 @@
+"""Runs the CUDA code on a real GPU, under NVIDIA's compute-sanitizer."""
