@@ -19,7 +19,7 @@ from tools.report.errors import Refusal, exit_status
 
 TOOLS = ("memcheck", "racecheck")
 OUR_KERNELS = "kns=parlab"  # those with the lab's namespace in their names, and not NVIDIA's
-CLEAN = r"SUMMARY: 0 (errors|hazards)"  # racecheck's warnings do not show in its exit code
+CLEAN = r"SUMMARY: 0 (errors|hazards)"  # a warning counts too; the exit code is the program's
 TIMED_OUT = 124  # the exit code of timeout(1)
 MOST_LINES = 40
 AT_ONCE = 3  # hides each run's start; more would only fight over the GPU
