@@ -16,11 +16,11 @@ from pathlib import Path
 from tools.bench.process import Json
 from tools.exercises.catalogue import all_exercises
 from tools.report.errors import Refusal, exit_status
+from tools.test.suite import TIMED_OUT, run_within
 
 TOOLS = ("memcheck", "racecheck")
 OUR_KERNELS = "kns=parlab"  # those with the lab's namespace in their names, and not NVIDIA's
 CLEAN = r"SUMMARY: 0 (errors|hazards)"  # a warning counts too; the exit code is the program's
-TIMED_OUT = 124  # the exit code of timeout(1)
 MOST_LINES = 40
 AT_ONCE = 3  # hides each run's start; more would only fight over the GPU
 
@@ -49,16 +49,9 @@ def attempt(case: Case, patience: float) -> set[str]:
     """The variants that the case ran; none unless all were right and every tool was content."""
     begin = time.monotonic()
     for tool in TOOLS:
-        limit = ["timeout", "--foreground", "--kill-after=5", str(patience)]
         command = ["compute-sanitizer", "--tool", tool, "--kernel-name", OUR_KERNELS]
         command += [str(case.program), "run", *shlex.split(case.flags), "--repeat", "1"]
-        done = subprocess.run(
-            [*limit, *command, "--json"],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        )
+        done = run_within(patience, [*command, "--json"])
         right = [record["variant"] for record in objects(done.stdout) if record["verified"]]
         if done.returncode != 0 or not re.search(CLEAN, done.stdout):
             said = [line for line in done.stdout.splitlines() if not line.startswith("{")]

@@ -32,10 +32,10 @@ def count(output: str, exit_code: int) -> Counter[str]:
     return counts
 
 
-def run(suite: Suite) -> Counter[str]:
-    begin = time.monotonic()
-    done = subprocess.run(
-        ["timeout", "--foreground", "--kill-after=5", str(TIME_LIMIT_SECONDS), *suite.command],
+def run_within(seconds: float, command: list[str]) -> "subprocess.CompletedProcess[str]":
+    """Both streams come back as one. A command that had to be stopped exits with TIMED_OUT."""
+    return subprocess.run(
+        ["timeout", "--foreground", "--kill-after=5", str(seconds), *command],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -43,6 +43,11 @@ def run(suite: Suite) -> Counter[str]:
         errors="replace",
         check=False,
     )
+
+
+def run(suite: Suite) -> Counter[str]:
+    begin = time.monotonic()
+    done = run_within(TIME_LIMIT_SECONDS, suite.command)
     counts = count(done.stdout, done.returncode)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in counts.items() if number)
     lines = [f"{suite.name:28}{time.monotonic() - begin:5.1f} s  {summary}"]
