@@ -2,8 +2,8 @@
 //
 // A core works ahead by a few hundred instructions, so the fewer that a line takes, the more lines
 // it has under way. simd_sum widens every float to a double, and prefetches. Here each lane adds a
-// short run of terms in their own precision, and only the run's sum is widened. The loop reads
-// straight through, which the core's own prefetcher follows best.
+// short run of terms in their own precision, and only the run's sum is widened. Fetching ahead is
+// left to the core's own prefetcher.
 #pragma once
 
 #include <algorithm>
