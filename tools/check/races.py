@@ -11,9 +11,9 @@ from tools.check.sanitizers import Report, at, clangs_home
 OPENMP_SETTINGS = ("OMP_", "GOMP_", "KMP_", "ARCHER_", "LIBOMP_")
 MOST_RACES = 10
 
-# What marks a false report, and the reason.
+# What marks a false report, and the reason. An inlined malloc has two frames.
 DOUBTS = {
-    r"Location is heap block.*\n +#0 .*\n +#1 .*/libi?omp\S*\n": (
+    r"Location is heap block.*\n +#0 .*\n(?: +#1 malloc .*\n)? +#[12] .*/libi?omp\S*\n": (
         "the sanitizer is known to be wrong about the copies that OpenMP makes of a task's private "
         "variables and of its reductions. Shared variables are checked."
     ),
@@ -33,13 +33,15 @@ def surroundings(threads: int, kept: tuple[str, ...] = ()) -> dict[str, str]:
     own = {k: v for k, v in os.environ.items() if k in kept or not k.startswith(OPENMP_SETTINGS)}
     return own | {
         "OMP_NUM_THREADS": str(threads),
-        # Threads that wait must sleep, for a deadlock to be seen.
-        "OMP_WAIT_POLICY": "passive",
+        # Threads that wait must sleep, for a deadlock to be seen. With OMP_WAIT_POLICY=passive,
+        # newer runtimes would let them sleep through a task, which its maker then runs.
+        "KMP_BLOCKTIME": "0",
         "KMP_LOCK_KIND": "futex",
         "KMP_FORCE_REDUCTION": "atomic",  # the sanitizer is blind to a larger team's own way
         "OMP_TOOL_LIBRARIES": str(clangs_home() / "lib/libarcher.so.bak"),  # conda-forge's name
         "KMP_WARNINGS": "false",
-        "LIBOMP_USE_HIDDEN_HELPER_TASK": "0",  # Archer crashes on those threads
+        # Archer crashes on these. With LIBOMP_USE_HIDDEN_HELPER_TASK=0, a team of 64 would.
+        "LIBOMP_NUM_HIDDEN_HELPER_THREADS": "0",
     }
 
 

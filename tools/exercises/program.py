@@ -138,6 +138,7 @@ class Program:
         settings["PARLAB_JOURNAL"] = str(written / "journal")
         if kind == "races":
             settings |= races.tool_log(written)
+            del settings["OMP_WAIT_POLICY"]  # see races.surroundings
         if self.exercise.backend == "mpi":
             settings["PARLAB_CHECK"] = " ".join(mpi.layer_options(self.says))
         deadlock = DeadlockWatch()

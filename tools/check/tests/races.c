@@ -33,7 +33,7 @@ static void nowait(void) {
 #pragma omp for nowait
     for (int i = 0; i < n; ++i) b[i] = i;  // b[i]
 #pragma omp single
-    printf("once %d\n", b[0] * 0);  // reads b
+    printf("once %d\n", b[0] * 0);  // reads b[i]
   }
 }
 
@@ -44,6 +44,17 @@ static void two_tasks(void) {
   for (int i = 0; i < 2; ++i) {
 #pragma omp task
     last = i;  // last
+  }
+}
+
+static void missing_taskwait(void) {
+  static int answer = 0;
+#pragma omp parallel
+#pragma omp single
+  {
+#pragma omp task
+    answer = 42;  // answer
+    b[0] = answer;  // reads answer
   }
 }
 
@@ -62,5 +73,6 @@ int main(void) {
   shared_inner_index();
   nowait();
   two_tasks();
+  missing_taskwait();
   taskloop();
 }

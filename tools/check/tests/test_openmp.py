@@ -32,8 +32,9 @@ def test_every_beginner_s_race_is_found_on_one_core(check):
     settings = os.environ | {"OMP_THREAD_LIMIT": "1", "OMP_DYNAMIC": "true"}
     done = check({"races.c": text}, "races.c", env=settings, preexec_fn=on_one_core)
     assert (done.returncode, done.stdout) == (1, "once 0\n")
-    for name in ("sum", "twice", "j", "along[i]", "b[i]", "last", "count"):
-        there = f"at races.c:{marks['reads b']}" if name == "b[i]" else "on the same line"
+    for name in ("sum", "twice", "j", "along[i]", "b[i]", "last", "answer", "count"):
+        read = marks.get(f"reads {name}")
+        there = f"at races.c:{read}" if read else "on the same line"
         assert re.search(
             rf"races.c:{marks[name]}: data race: thread \d writes `{re.escape(name)}` here, "
             rf"and thread \d \w+ it.* {there}\.",
@@ -47,6 +48,21 @@ def test_right_constructs_are_not_called_races(check):
     assert (done.returncode, done.stdout) == (0, "780 780 77 5 6 780 40\n"), done.stderr
     assert all(finding.startswith("note: ") for finding in findings(done))
     assert "Races between teams" in done.stderr
+
+
+CROWD = """#include <stdio.h>
+int main(void) {
+  int count = 0;
+#pragma omp parallel num_threads(64) reduction(+ : count)
+  ++count;
+  printf("%d", count);
+}"""
+
+
+@needs_clang
+def test_a_program_may_ask_for_many_threads(check):
+    done = check({"crowd.c": CROWD}, "crowd.c")
+    assert (done.returncode, done.stdout) == (0, "64"), done.stderr
 
 
 ASKS = """#include <omp.h>
