@@ -44,6 +44,9 @@ UNKNOWN = re.compile(
         (?:.*did\ you\ mean\ ['‘](\w+))?""",
     re.VERBOSE,
 )
+ASSEMBLY = re.compile(
+    r"['‘]asm['’]|in asm|no such instruction|invalid instruction|(unknown|invalid) register"
+)
 MISSING = re.compile(r"(\S+): No such file|'(\S+)' file not found")
 
 
@@ -66,7 +69,7 @@ def gap_in(complaint: str) -> str:
         for pattern, what in NAMES.items():
             if re.fullmatch(pattern, name):
                 return f"{what} ({name})" if what else name
-    if re.search(r"['‘]asm['’]|in asm|no such instruction|unknown register", complaint):
+    if ASSEMBLY.search(complaint):
         return "inline PTX"
     if member := re.search(r"cudaDeviceProp['’] has no member named ['‘](\w+)['’]$", complaint):
         return f"the device's property {member[1]}"

@@ -184,6 +184,24 @@ def test_only_nvidias_libraries_are_left_out_of_the_link(check):
     assert "-lcublas" not in done.stderr
 
 
+def test_host_code_may_use_the_standard_atomics(check):
+    text = """#include <atomic>
+    template <class T> int changed() {
+      std::atomic<T> x = 6;
+      T expected = 0;
+      x |= 9, x &= 13, x ^= 3, x += 2, x -= 1;
+      const bool swapped = x.compare_exchange_strong(expected, 1);
+      while (!x.compare_exchange_weak(expected, T(expected + 1 + swapped))) {}
+      return x.exchange(0);
+    }
+    __global__ void nothing() {}
+    int main() {
+      printf("%d %d %d %d", changed<char>(), changed<short>(), changed<int>(), changed<long>());
+    }"""
+    done = check({"a.cu": text}, "a.cu")
+    assert (done.returncode, done.stdout) == (0, "16 16 16 16"), done.stderr
+
+
 def test_kernels_may_use_thrusts_vectors(check):
     text = """#include <thrust/device_vector.h>
     #include <thrust/reduce.h>

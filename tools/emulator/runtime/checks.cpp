@@ -100,8 +100,8 @@ void before_polling(Address address, Space space, Code code) {
 
 [[gnu::noinline]] Allocation* find_elsewhere(Address address, std::size_t bytes, Kind kind,
                                              Code code) {
+  if (!writes(kind) && (is_constant(address) || is_builtin(address))) return nullptr;
   if (statics().holds(address, bytes)) return &statics();
-  if (is_constant(address) && !writes(kind)) return nullptr;
   diagnose::bad_address(address, bytes, kind, code);
 }
 

@@ -271,6 +271,13 @@ void make_ready(Thread& thread) {
   running.block->ready.push_back(&thread);
 }
 
+bool is_builtin(Address address) {
+  const auto in = [&](const auto& variable) {
+    return address - address_of(&variable) < sizeof(variable);
+  };
+  return in(threadIdx) || in(blockIdx) || in(blockDim) || in(gridDim);
+}
+
 void keep_failure() { running.grid->failure = std::current_exception(); }
 
 void abandon_launch() {

@@ -192,6 +192,10 @@ template <class Action>
   abandon_launch();
 }
 
+/// Whether the address is in threadIdx or its kin, which a GPU has in registers. g++ leaves their
+/// reads unchecked, but clang does not.
+bool is_builtin(Address address);
+
 // In together.cpp.
 
 /// A thread that exits may be the last that others of its warp or block were waiting for.

@@ -92,39 +92,48 @@ void __ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, Address addre
 
 // The rest comes from host code in a .cu file, and needs no check.
 
+void __ubsan_handle_alignment_assumption(void*, Address, Address, Address) {}
 void __tsan_init() {}
 void __tsan_func_entry(void*) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_read(void*) {}
 void __tsan_vptr_update(void*, void*) {}
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_signal_fence(int) {}
 
-#define EMULATOR_HOST_ATOMICS(bits)                                                       \
-  using Word##bits = std::uint##bits##_t;                                                 \
-  Word##bits __tsan_atomic##bits##_load(const Word##bits* at, int) {                      \
-    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                         \
-  }                                                                                       \
-  void __tsan_atomic##bits##_store(Word##bits* at, Word##bits value, int) {               \
-    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                        \
-  }                                                                                       \
-  Word##bits __tsan_atomic##bits##_fetch_add(Word##bits* at, Word##bits value, int) {     \
-    return __atomic_fetch_add(at, value, __ATOMIC_SEQ_CST);                               \
-  }                                                                                       \
-  Word##bits __tsan_atomic##bits##_fetch_sub(Word##bits* at, Word##bits value, int) {     \
-    return __atomic_fetch_sub(at, value, __ATOMIC_SEQ_CST);                               \
-  }                                                                                       \
-  Word##bits __tsan_atomic##bits##_exchange(Word##bits* at, Word##bits value, int) {      \
-    return __atomic_exchange_n(at, value, __ATOMIC_SEQ_CST);                              \
-  }                                                                                       \
-  int __tsan_atomic##bits##_compare_exchange_strong(Word##bits* at, Word##bits* expected, \
-                                                    Word##bits value, int, int) {         \
-    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,      \
-                                       __ATOMIC_SEQ_CST);                                 \
-  }                                                                                       \
-  [[gnu::alias("__tsan_atomic" #bits "_compare_exchange_strong")]] int                    \
-  __tsan_atomic##bits##_compare_exchange_weak(Word##bits*, Word##bits*, Word##bits, int, int);
+#define EMULATOR_HOST_UPDATE(bits, name, builtin)                                  \
+  Word##bits __tsan_atomic##bits##_##name(Word##bits* at, Word##bits value, int) { \
+    return builtin(at, value, __ATOMIC_SEQ_CST);                                   \
+  }
+// g++ calls the first two ways to compare and exchange, and clang the third.
+#define EMULATOR_HOST_ATOMICS(bits)                                                            \
+  using Word##bits = std::uint##bits##_t;                                                      \
+  Word##bits __tsan_atomic##bits##_load(const Word##bits* at, int) {                           \
+    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                              \
+  }                                                                                            \
+  void __tsan_atomic##bits##_store(Word##bits* at, Word##bits value, int) {                    \
+    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                             \
+  }                                                                                            \
+  EMULATOR_HOST_UPDATE(bits, exchange, __atomic_exchange_n)                                    \
+  EMULATOR_HOST_UPDATE(bits, fetch_add, __atomic_fetch_add)                                    \
+  EMULATOR_HOST_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                    \
+  EMULATOR_HOST_UPDATE(bits, fetch_and, __atomic_fetch_and)                                    \
+  EMULATOR_HOST_UPDATE(bits, fetch_or, __atomic_fetch_or)                                      \
+  EMULATOR_HOST_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                    \
+  int __tsan_atomic##bits##_compare_exchange_strong(Word##bits* at, Word##bits* expected,      \
+                                                    Word##bits value, int, int) {              \
+    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,           \
+                                       __ATOMIC_SEQ_CST);                                      \
+  }                                                                                            \
+  [[gnu::alias("__tsan_atomic" #bits "_compare_exchange_strong")]] int                         \
+  __tsan_atomic##bits##_compare_exchange_weak(Word##bits*, Word##bits*, Word##bits, int, int); \
+  Word##bits __tsan_atomic##bits##_compare_exchange_val(Word##bits* at, Word##bits expected,   \
+                                                        Word##bits value, int, int) {          \
+    return __sync_val_compare_and_swap(at, expected, value);                                   \
+  }
 
 EMULATOR_HOST_ATOMICS(8)
+EMULATOR_HOST_ATOMICS(16)
 EMULATOR_HOST_ATOMICS(32)
 EMULATOR_HOST_ATOMICS(64)
 
