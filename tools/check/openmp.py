@@ -154,9 +154,10 @@ def has_threads(job: Job) -> bool:
 
 
 def check(job: Job) -> list[Finding]:
-    # In gdb, clang's loop index has a wrong value.
     seeks_races = has_threads(job) and "gdb" not in job.options
-    compiler = CLANG if seeks_races else [*setting("CXX"), *["-fopenmp"] * job.uses_openmp]
+    # In gdb, the index of clang's parallel loop has a wrong value.
+    plain = [*setting("GXX"), "-fopenmp"] if job.uses_openmp else setting("CXX")
+    compiler = CLANG if seeks_races else plain
     bounded = Build(job, "bounds", [*compiler, *sanitizers.ADDRESS_FLAGS], ["start"])
     threaded = Build(job, "races", [*CLANG, *sanitizers.THREAD_FLAGS], THREADS_LAYER)
     builds = [threaded] * seeks_races + [bounded]

@@ -27,7 +27,7 @@ checker: checker-here ## build only parlab-check and parlab-nvcc
 
 .PHONY: checker-here
 checker-here: $(if $(FOUND_PYTHON),$(BIN)/parlab-check $(BIN)/parlab-nvcc $(CHECKER_FILES:%=$(CHECKER)/%))
-	$(call settings,host,'CXX=$(CXX)' 'VERSION=$(VERSION)' \
+	$(call settings,host,'CXX=$(CXX)' 'GXX=$(if $(filter gcc,$(CXX_FAMILY)),$(CXX),g++)' 'VERSION=$(VERSION)' \
 	  'THRUST=$(abspath $(dir $(wildcard $(addprefix $(or $(TOOLKIT),/usr/local/cuda)/include/,cccl/thrust thrust))))')
 
 # For programs with threads. A guard on a static would look to ThreadSanitizer like a lock.

@@ -61,6 +61,7 @@ BUILDS_seq := bounds plain
 BUILDS_omp := races counted plain
 BUILDS_mpi := bounds counted plain
 BUILDS_cuda := emulated
+ONLY_READS := instrumentation-with-call-threshold=0 instrument-writes=0 stack=0 globals=0
 PRELUDE := $(BUILD)/exercise/prelude
 built_as = $(JUDGED).$1 $(JUDGED).$1.o $(PRELUDE)/$1.hpp.gch
 $(call built_as,bounds): private SANITIZE := $(JUDGED_BOUNDS) $(if $(filter gcc,$(CXX_FAMILY)),,-Qunused-arguments)
@@ -68,13 +69,13 @@ $(call built_as,races): private SANITIZE := $(JUDGED_RACES) -Qunused-arguments -
 $(call built_as,races): private override CXX := clang++
 $(call built_as,bounds) $(call built_as,races): private OPTIMIZE = $(CPU_FLAGS) $(SANITIZE)
 $(call built_as,counted): private OPTIMIZE = $(CPU_FLAGS) -O1 -fsanitize=kernel-address \
-  $(foreach setting,instrumentation-with-call-threshold=0 instrument-writes=0 stack=0 globals=0, \
-    $(if $(findstring clang,$(shell $(CXX) --version)),-mllvm -,--param=)asan-$(setting))
+  $(if $(filter gcc,$(CXX_FAMILY)),$(ONLY_READS:%=--param=asan-%),$(ONLY_READS:%=-mllvm -asan-%) -mllvm -asan-instrument-atomics=0)
 $(call built_as,emulated): private COMPILE_FLAGS = $(KERNEL_FLAGS)
 
-# A student's warning is no failure, even where CXXFLAGS holds -Werror.
-LENIENT := -g1 -Wno-error
-$(PRELUDE)/%.hpp.gch: $(JUDGE)/prelude.hpp tools/check/sanitizers.py $(HOST_OUT)/cxx.flags $(BUILD)/config.mk
+# A student's warning is no failure, even where CXXFLAGS holds -Werror. MPI's compiler may add
+# -pthread, and clang would then refuse a prelude that lacks it.
+LENIENT := -g1 -Wno-error -pthread
+$(PRELUDE)/%.hpp.gch: $(JUDGE)/prelude.hpp tools/check/sanitizers.py tools/exercises/rules.mk $(HOST_OUT)/cxx.flags $(BUILD)/config.mk
 	$(call say,c++,$<) cp $< $(basename $@) && $(CXX) $(COMPILE_FLAGS) $(LENIENT) -x c++-header -c $< -o $@.part && $(publish)
 judge-parts: $(JUDGE_PARTS) $(READ_HOOKS) $(BUILDS_$(JUDGED_BACKEND):%=$(PRELUDE)/%.hpp.gch)
 judge-parts: $(if $(filter mpi,$(JUDGED_BACKEND)),$(MPI_HOOKS) $(MPI_WRAPS))

@@ -21,7 +21,7 @@ bool is_foreign(const std::string& file) {
   constexpr std::array folders{"/usr/include/",     "/include/c++/",     "/lib/gcc/",
                                "/lib/clang/",       "/thrust/",          "emulator/include/",
                                "emulator/runtime/", "emulator/program/", "check/runtime/",
-                               "check/mpi/"};
+                               "check/mpi/",        "/compiler-rt/"};
   return std::any_of(folders.begin(), folders.end(),
                      [&](const char* folder) { return file.find(folder) != std::string::npos; });
 }
