@@ -19,6 +19,11 @@ def language(source: Path) -> list[str]:
     return ["-x", "c" if source.suffix == ".c" else "c++"]
 
 
+def is_own(header: Path) -> bool:
+    """MPI's headers are found too, where a flag, CPATH or conda's g++ leads to them."""
+    return header.is_file() and not any((folder / "mpi.h").exists() for folder in header.parents)
+
+
 @dataclass
 class Job:
     sources: list[Path]
@@ -54,7 +59,7 @@ class Job:
 
     def says(self, pattern: str) -> bool:
         """Whether the program's own code, without its comments, holds the pattern."""
-        files = {*self.sources, *filter(Path.is_file, map(Path, self.headers))}
+        files = {*self.sources, *filter(is_own, map(Path, self.headers))}
         texts = (file.read_text("utf-8", "replace") for file in files)
         return any(re.search(pattern, COMMENT_OR_STRING.sub("", text)) for text in texts)
 

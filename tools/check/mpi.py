@@ -1,7 +1,6 @@
 """Builds an MPI program over the layer in mpi/, and runs its ranks on this machine."""
 
 import contextlib
-import dataclasses
 import os
 import shutil
 import sys
@@ -35,18 +34,12 @@ def compiler() -> list[str]:
     return ["env", f"OMPI_CXX={ours}", f"MPICH_CXX={ours}", *setting("MPICXX")]
 
 
-def own_text(job: Job) -> Job:
-    """To ask what the program says, without MPI's headers, to which its flags may lead."""
-    flags = [f for f in job.compile_flags if not (f[:2] == "-I" and Path(f[2:], "mpi.h").exists())]
-    return dataclasses.replace(job, compile_flags=flags)
-
-
-def build(job: Job, text: Job) -> Path:
-    shared = [*sanitizers.ADDRESS_FLAGS, *["-fopenmp"] * text.uses_openmp]
+def build(job: Job) -> Path:
+    shared = [*sanitizers.ADDRESS_FLAGS, *["-fopenmp"] * job.uses_openmp]
     flags = [*shared, *setting("MPI_EFFORT"), "-w", f"-fdebug-prefix-map={Path.cwd()}=."]
-    if text.says(NONBLOCKING):
+    if job.says(NONBLOCKING):
         flags += setting("MPI_WATCH")
-    if not text.says(r"\bMPI::|\bnamespace\s+MPI\b"):
+    if not job.says(r"\bMPI::|\bnamespace\s+MPI\b"):
         flags += ["-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
     objects = [str(job.folder / f"{number}.o") for number in range(len(job.sources))]
     for source, output in zip(job.sources, objects, strict=True):
@@ -127,11 +120,10 @@ def first_fault(job: Job, noted: list[Finding]) -> list[Finding]:
 def check(job: Job) -> list[Finding]:
     if not setting("MPICXX"):
         raise Finding("unsupported", "This needs MPI: run `make setup && make` in the lab.")
-    text = own_text(job)
-    if text.says(r"\bPMPI_\w+\s*\("):
+    if job.says(r"\bPMPI_\w+\s*\("):
         raise Finding("unsupported", "The checker itself needs MPI's profiling interface, PMPI.")
-    program = build(job, text)
-    options = layer_options(text.says, set(job.link_flags) <= PLAIN_LIBRARIES)
+    program = build(job)
+    options = layer_options(job.says, set(job.link_flags) <= PLAIN_LIBRARIES)
     findings = []
     if "arguments-only" in options:
         why = (
@@ -139,7 +131,7 @@ def check(job: Job) -> list[Finding]:
             "are checked: not deadlocks, requests, or whether the ranks agree."
         )
         findings.append(Finding("note", why))
-    if text.uses_openmp:
+    if job.uses_openmp:
         findings.append(Finding("note", "Races between a rank's threads were not looked for."))
     settings = {
         **SURROUNDINGS,

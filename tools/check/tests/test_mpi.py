@@ -206,3 +206,11 @@ def test_minus_one_is_no_rank_though_it_is_a_constant_of_mpi(check):
     assert (
         "ring.c:8: invalid rank: In MPI_Sendrecv_replace on rank 0, the source is -1" in done.stderr
     )
+
+
+def test_mpi_s_own_header_is_not_taken_for_the_program_s(check):
+    flags = subprocess.check_output([os.environ["MPICXX"], "-show"], text=True)
+    settings = os.environ | {"CPATH": ":".join(re.findall(r" -I(\S+)", flags))}
+    done = check({"ring.c": RING}, "ring.c", "--ranks", "3", env=settings)
+    assert done.returncode == 1, done.stderr
+    assert "ring.c:8: invalid rank" in done.stderr
