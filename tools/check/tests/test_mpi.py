@@ -1,6 +1,7 @@
 """Whole MPI programs, through parlab-check."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -209,7 +210,7 @@ def test_minus_one_is_no_rank_though_it_is_a_constant_of_mpi(check):
 
 
 def test_mpi_s_own_header_is_not_taken_for_the_program_s(check):
-    flags = subprocess.check_output([os.environ["MPICXX"], "-show"], text=True)
+    flags = subprocess.check_output([os.environ.get("MPICXX", "mpicxx"), "-show"], text=True)
     settings = os.environ | {"CPATH": ":".join(re.findall(r" -I(\S+)", flags))}
     done = check({"ring.c": RING}, "ring.c", "--ranks", "3", env=settings)
     assert done.returncode == 1, done.stderr

@@ -68,7 +68,7 @@ def test_a_failed_write_to_standard_output_is_an_error(run, command, redirection
     store.save_chapter(Path("results/local"), run.chapters[0])
     done = subprocess.run(
         ["sh", "-c", f'"$0" -m tools.report {command} {redirection}', sys.executable],
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])},
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "PYTHONUNBUFFERED": ""},
         stderr=subprocess.PIPE,
         text=True,
     )
