@@ -23,10 +23,10 @@ if [ ! -e "$root/complete" ]; then
   rm -r "$root/apt" && touch "$root/complete"
 fi
 
-# The emulator has addr2line read /proc/PID/exe, which here is QEMU. The program is QEMU's last argument.
+# The emulator has addr2line read /proc/PID/exe, which here is QEMU. The program is QEMU's third argument.
 install -D /dev/stdin "$root/stand-ins/addr2line" << 'END'
 #!/bin/bash
-exec aarch64-linux-gnu-addr2line "${@:1:3}" "$(tr '\0' '\n' < "${4%exe}cmdline" | tail -n 1)" "${@:5}"
+exec aarch64-linux-gnu-addr2line "${@:1:3}" "$(tr '\0' '\n' < "${4%exe}cmdline" | sed -n 4p)" "${@:5}"
 END
 
 export PATH=$root/stand-ins:$PATH PKG_CONFIG_SYSROOT_DIR=$root
