@@ -4,6 +4,9 @@ ifneq ($(FLAVOUR),emulated)
 ROOFS := $(BIN)/measure-roofs
 ROOFS_OBJECTS := $(call objects,$(addprefix tools/roofs/,main.cpp cpu.cpp $(if $(WITH_GPU),gpu.cu,without.cpp)))
 
+# The assembler of CUDA 12.0 crashes on this file's wgmma if it must keep line numbers.
+$(OUT)/tools/roofs/gpu.cu.o: private CUDA_OPTIMIZE := -O3
+
 $(ROOFS): $(ROOFS_OBJECTS) $(CORE)
 	$(link)
 

@@ -52,7 +52,8 @@ esac
 if [ $# -gt 0 ]; then
   run_make "$@"
 elif [[ $name == nvcc-* || $name == sm_* ]]; then
-  run_make cuda-objects
+  run_make cuda-objects taught-cuda-objects
+  run_make cuda-objects PART=projects
 else
   run_make bench BUDGET=40 RESULTS="${BUILD:-build}/toolchains/$name/results"
   run_make test
