@@ -20,8 +20,14 @@ void print_json_line(const std::string& line) {
   flush_output();
 }
 
+void keep_lines_whole() {
+  constexpr std::size_t longest = 1 << 16;
+  std::setvbuf(output, new char[longest], _IOLBF, longest);  // the stream keeps it to the end
+}
+
 void reserve_output_for_json() {
   output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
+  keep_lines_whole();
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 

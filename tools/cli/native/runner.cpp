@@ -11,6 +11,7 @@
 #include "common/mpi/world.hpp"
 #include "tools/cli/native/launch.hpp"
 #include "tools/cli/native/tracing.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/cli/record.hpp"
 #include "tools/trace/files.hpp"
 
@@ -154,6 +155,7 @@ Result Runner::ask_worker(const Variant& variant, const std::string& order,
 
 void serve(const Chapter& chapter, const Request& request) {
   die_with_parent();
+  keep_lines_whole();
   report_failure = [](const Failure& failure) { reply(failed(failure)); };
   const auto problem = chapter.load(request.problem);
   Runner runner(chapter, request, *problem);

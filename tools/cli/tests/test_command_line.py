@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -27,6 +28,13 @@ def test_bound_threads_leave_openblas_one():
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 0, done.stdout
     assert "1 passed" in done.stdout
+
+
+def test_a_long_record_is_one_write():
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with ours, theirs:
+        subprocess.run([TOY, "run", "--variant", "omp/wordy", "--json"], stdout=theirs, timeout=60)
+        assert json.loads(ours.recv(1 << 16, socket.MSG_DONTWAIT))["message"] == "x" * 9000
 
 
 def test_list_gives_ideas_and_obstacles():

@@ -90,6 +90,8 @@ double one_rank_fails(double x) {
 
 double all_ranks_fail(double /*x*/) { fail(Status::wrong, "every rank objects"); }
 
+double object_at_length(double /*x*/) { fail(Status::wrong, "{:x<9000}", ""); }
+
 double hang(double x) {
   fmt::print(stderr, "hanging {}\n", getpid());
   sleep(60);
@@ -113,6 +115,7 @@ const Toy unsigned_only{
 const Toy crashes{detour, on_host(crash), {}, "omp/03_crash.cpp"};
 const Toy omp{{.idea = "adds"}, on_host(twice), {}, "omp/04_fine.cpp"};
 const Toy computes{detour, on_host(compute), {}, "omp/05_compute.cpp"};
+const Toy wordy{detour, on_host(object_at_length), {}, "omp/06_wordy.cpp"};
 const Toy mpi{{.idea = "one rank is slow"}, on_host(uneven), {}, "mpi/01_uneven.cpp"};
 const Toy one_fails{detour, on_host(one_rank_fails), {}, "mpi/02_one_fails.cpp"};
 const Toy all_fail{detour, on_host(all_ranks_fail), {}, "mpi/03_all_fail.cpp"};
