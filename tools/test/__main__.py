@@ -38,7 +38,7 @@ def suites(options: argparse.Namespace, build: Path) -> Iterator[Suite]:
             yield Suite("tools/emulator", [str(build / "emulated/tools/emulator/test")])
         folders += [Path("common"), Path("docs/primers"), *sorted(Path("tools").iterdir())]
     for tests in (folder / "tests" for folder in folders):
-        if tests == Path("tools/exercises/tests"):  # together they would pass a suite's time limit
+        if tests == Path("tools/exercises/tests"):  # the longest by far, so its files run abreast
             for file in sorted(tests.glob("test_*.py")):
                 name = f"{tests.parent}, pytest {file.stem}"
                 yield Suite(name, [sys.executable, "-m", "pytest", "-q", str(file)])

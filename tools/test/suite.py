@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-TIME_LIMIT_SECONDS = 600
+TIME_LIMIT_SECONDS = 1800  # for a deadlock: a slow and busy laptop must not reach it
 TIMED_OUT = 124  # the exit code of timeout(1)
 
 
