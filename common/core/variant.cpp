@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 
 #include "common/core/failure.hpp"
+#include "common/core/restated.hpp"
 #include "common/cuda/gpu.hpp"
 
 namespace parlab {
@@ -20,6 +22,11 @@ constexpr std::array backend_names{"seq", "omp", "mpi", "cuda"};
 std::vector<const Variant*>& registry() {
   static std::vector<const Variant*> all;
   return all;
+}
+
+std::map<std::string, About>& restated() {
+  static std::map<std::string, About> by_file;
+  return by_file;
 }
 
 /// "part/cuda/03_map_grid.cu" gives "cuda/map-grid".
@@ -46,8 +53,11 @@ bool comes_before(const Variant* a, const Variant* b) {
 
 }  // namespace
 
+Restated::Restated(const About& about, const char* file) { restated()[file] = about; }
+
 Variant::Variant(const About& about, const std::string& file)
     : about_(about), file_(file), name_(name_of(file)), backend_(backend_of(name_)) {
+  if (restated().contains(file)) about_ = restated().at(file);
   if (std::string(unlisted_steps()).find(" " + file + " ") != std::string::npos) return;
   auto& all = registry();
   all.insert(std::upper_bound(all.begin(), all.end(), this, comes_before), this);

@@ -51,6 +51,7 @@ class DeviceTrial final : public SolveTrial {
  private:
   Csr matrix() const {
     return {.order = n_,
+            .first = 0,
             .rows = n_,
             .nonzeros = static_cast<int>(value_.device.size()),
             .start = start_.device.data(),

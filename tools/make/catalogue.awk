@@ -3,7 +3,8 @@
 #   have       the backends and optional packages that this build has
 #   arch       the compute capability that it targets, or "emulated"
 #   print_as   "names" lists those files; "source" writes an Absent for each, with the reason from
-#              the environment's WHY_NO_<backend or package>, and fails on what it cannot read
+#              the environment's WHY_NO_<backend or package>, and fails on what it cannot read.
+#              For a step that nvcc compiles it writes a Restated
 
 # A file without its comments. Each string becomes "N", and is kept as strings[N].
 function code_of(file,    line, code, token, in_comment) {
@@ -92,7 +93,9 @@ function reason(file,    folders, backend, package, least, most) {
 }
 
 BEGIN {
-  if (print_as == "source") print "#include \"common/core/absent.hpp\"\nnamespace parlab {"
+  if (print_as == "source") {
+    print "#include \"common/core/absent.hpp\"\n#include \"common/core/restated.hpp\"\nnamespace parlab {"
+  }
   for (number = 1; number < ARGC; ++number) {
     file = ARGV[number]
     fault = read_registration(file)
@@ -102,6 +105,8 @@ BEGIN {
     } else if (fault != "") {
       print file ": cannot read the step's registration: " fault > "/dev/stderr"
       status = 1
+    } else if (why == "" && file ~ /\.cu$/ && arch != "emulated") {
+      printf "[[gnu::init_priority(101)]] const Restated restated_%d{%s, \"%s\"};\n", number, with_strings(about), file
     } else if (why == "") {
       print "// compiled: " file
     } else {

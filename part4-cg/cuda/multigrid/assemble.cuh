@@ -121,7 +121,7 @@ static __global__ void mark_used(int slots, const int* column, int* used) {
 static __global__ void compact(int rows, int slots, Tables tables, const int* place, int* start,
                                int* row, int* column, double* value) {
   for (int i = thread_index(); i <= rows; i += thread_count()) start[i] = place[tables.start[i]];
-  const Csr of_slots{.rows = rows, .start = tables.start};
+  const Csr of_slots{.rows = rows, .nonzeros = slots, .start = tables.start};
   for (int s = thread_index(); s < slots; s += thread_count()) {
     if (tables.column[s] == none) continue;
     const int i = row[place[s]] = of_slots.row_at_weight(s + 1, 0) - 1;

@@ -182,6 +182,14 @@ def test_an_unreadable_registration_is_an_error_that_names_its_file(lab, about):
     assert "part1-toy/cuda/01_mine.cu: cannot read the step's registration" in done.stderr
 
 
+def test_a_step_that_nvcc_compiles_is_restated_for_the_host_compiler(lab):
+    step = "part1-toy/cuda/01_mine.cu"
+    lab.write(step, 'const Step step{{.idea = "x", .gpu_only = true}, on_device(run)};')
+    show = f"--eval=show: ; @$(call catalogue,source,{step})"
+    done = lab.make(show, "show", "HAVE=cuda", "TARGET_GPU=90")
+    assert f'Restated restated_1{{{{.idea="x",.gpu_only=true}}, "{step}"}};' in done.stdout
+
+
 def test_comments_and_strings_do_not_mislead_the_catalogue(lab):
     idea = r'"a \"}\", .min_capability = 10, // or so" " more"'
     lab.write(
