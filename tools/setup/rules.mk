@@ -9,7 +9,7 @@ toolchains: ## prove the lab with the oldest and newest toolchains, from conda-f
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 # The .cu files that students compile, and that cuda-objects leaves out. The primers' have no flags of ours.
-taught-cuda-objects: $(call objects,$(wildcard part*/exercises/*/s*.cu part*/projects/*/cuda/starter.cu \
+taught-cuda-objects: $(call objects,$(wildcard part*/exercises/*/*.cu part*/projects/*/cuda/starter.cu \
   part*/projects/*/cuda/solutions/1_*.cu docs/primers/*/programs/*.cu docs/primers/*/exercises/*/s*.cu))
 $(OUT)/docs/primers/%.cu.o: private CUDA_FLAGS = $(NVCC_HOST) -O2 $(GENCODE) $(CPPFLAGS) -DBY_SONG=0
 
