@@ -105,8 +105,8 @@ double given_residual(const Problem& problem, const Array<double>& x,
     Wide row_sum = 0;
     for (Index j = 0; j < n; ++j) {
       // Zeros are passed over, since on Arm each operation on a Wide is a call of a function.
-      if (problem.given_a(i, j) != 0)
-        row_sum += std::abs(problem.given_a(i, j)) * column_weights[j];
+      if (problem.given_a(i, j) == 0) continue;
+      row_sum += std::abs(problem.given_a(i, j)) * column_weights[j];
     }
     const Wide weight = std::ldexp(Wide{1}, -scaling.row(i));
     norms.residual = std::max(norms.residual, weight * equations[i].residual);

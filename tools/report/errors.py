@@ -32,7 +32,7 @@ def exit_status(command: Callable[[], int]) -> int:
         sys.stdout.flush()
         return status
     except (Refusal, OSError) as error:
-        print(f"error: {output_failure() or error}", file=sys.stderr)
+        print(f"error: {output_failure(error) or error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\ninterrupted; earlier results are untouched", file=sys.stderr)
@@ -42,10 +42,12 @@ def exit_status(command: Callable[[], int]) -> int:
             signal.signal(number, handler)
 
 
-def output_failure() -> str:
+def output_failure(first: Exception) -> str:
     """If standard output cannot be written, says why, and drops what Python would retry at exit."""
+    # A write that failed may have left nothing to flush, so a newline tries again.
+    may_be_output = isinstance(first, OSError) and first.filename is None
     try:
-        print(end="", flush=True)
+        print(end="\n" * may_be_output, flush=True)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return f"cannot write to standard output: {error.strerror}"

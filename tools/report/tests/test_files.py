@@ -64,11 +64,13 @@ def test_a_run_cut_short_never_replaces_a_complete_record(run, unfinished):
 
 @pytest.mark.parametrize("redirection", ["> /dev/full", ">&-"])
 @pytest.mark.parametrize("command", ["compare big big", "record kept"])
-def test_a_failed_write_to_standard_output_is_an_error(run, command, redirection):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_failed_write_to_standard_output_is_an_error(run, command, redirection, unbuffered):
     store.save_chapter(Path("results/local"), run.chapters[0])
     done = subprocess.run(
         ["sh", "-c", f'"$0" -m tools.report {command} {redirection}', sys.executable],
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "PYTHONUNBUFFERED": ""},
+        env=os.environ
+        | {"PYTHONPATH": str(Path(__file__).parents[3]), "PYTHONUNBUFFERED": unbuffered},
         stderr=subprocess.PIPE,
         text=True,
     )
